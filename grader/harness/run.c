@@ -51,6 +51,7 @@ static const Trace *collect(void) {
     if (!setting.cuda) return trace;
     setting.producer->end(trace);
     shown_trace = trace;
+    if (!trace_is_one_stream(trace)) result_mark("streams");
     fail_on_findings(trace);
     if (!errors_allowed) fail_on_failed_calls(trace);
     return trace;

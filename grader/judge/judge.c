@@ -221,13 +221,16 @@ static bool accept_builds(const Case *c) {
 
 // ---- Running
 
-static Trial try_on(const Case *c, int side, bool retry) {
+// Runs on the simulator, or, given the simulator's trial, on the GPU.
+static Trial run_trial(const Case *c, const Trial *sim) {
+    const int side = sim ? GPU : SIM;
     return trial_run(c->judge, (TrialPlan){.suite = c->suite->product,
                                            .answer = c->answer[side]->product,
                                            .given = c->given[side] ? c->given[side]->product : NULL,
                                            .cuda = c->verdict->exercise->cuda || c->given[side],
                                            .on_gpu = side == GPU,
-                                           .retry = retry,
+                                           .retry = sim && !trial_find(sim, RULING_FAIL),
+                                           .one_stream = sim && trial_kept_to_one_stream(sim),
                                            .seed = c->verdict->seed});
 }
 
@@ -241,12 +244,11 @@ static bool worth_the_gpu(const Trial *sim) {
 
 static bool run_suite(const Case *c) {
     char *const trace_file = c->judge->settings.no_traces ? NULL : work_path(c, "trace");
-    Evidence evidence = {.sim = try_on(c, SIM, false),
+    Evidence evidence = {.sim = run_trial(c, NULL),
                          .units = c->units,
                          .unit_count = c->count,
                          .trace_file = trace_file};
-    if (c->on_gpu && worth_the_gpu(&evidence.sim))
-        evidence.gpu = try_on(c, GPU, !trial_find(&evidence.sim, RULING_FAIL));
+    if (c->on_gpu && worth_the_gpu(&evidence.sim)) evidence.gpu = run_trial(c, &evidence.sim);
     const bool repeatable = score_verdict(c->verdict, &evidence);
     trial_free(&evidence.sim);
     trial_free(&evidence.gpu);

@@ -70,7 +70,8 @@ static Outcome start_runner(const Judge *judge, TrialPlan plan) {
     char *const folder = folder_new();
     char **env = producer_environment(&judge->settings.device, plan.seed);
     list_extend(&env, LIST("CUDA_LAUNCH_BLOCKING", "CUDA_DEVICE_MAX_CONNECTIONS=32",
-                           "CUDA_MODULE_LOADING=EAGER"));
+                           "CUDA_MODULE_LOADING=EAGER",
+                           plan.one_stream ? "WARPSCHOOL_ONE_STREAM=1" : NULL));
     const Outcome outcome = toolchain_run(
         judge->toolchain,
         (Command){.argv =
@@ -118,4 +119,12 @@ const TestRun *trial_find(const Trial *trial, Ruling ruling) {
     for (size_t i = 0; i < trial->count; i++)
         if (trial->tests[i].ruling == ruling) return &trial->tests[i];
     return NULL;
+}
+
+bool trial_kept_to_one_stream(const Trial *trial) {
+    for (const TestRun *test = trial->tests; test < trial->tests + trial->count; test++)
+        if (test->kind != TEST_EXTRA &&
+            (test->ruling != RULING_PASS || json_object_get(test->result, "streams")))
+            return false;
+    return true;
 }

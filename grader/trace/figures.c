@@ -51,6 +51,12 @@ int64_t trace_span_ns(const Trace *trace) {
     return trace->op_count ? last - first : 0;
 }
 
+bool trace_is_one_stream(const Trace *trace) {
+    for (const Op *op = trace->ops; op < trace->ops + trace->op_count; op++)
+        if (op->stream != 0 || (op > trace->ops && op->start_ns < op[-1].end_ns)) return false;
+    return true;
+}
+
 bool trace_host_fell_behind(const Trace *trace) {
     if (trace->op_count < 2) return false;
     const Op *const first = trace->ops, *const last = first + trace->op_count - 1;

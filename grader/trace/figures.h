@@ -12,6 +12,9 @@ const Op *trace_main_kernel(const Trace *trace); // the one with the most thread
 uint64_t trace_bytes_copied(const Trace *trace, CopyDirection direction);
 int64_t trace_span_ns(const Trace *trace); // first op's start to last op's end
 
+// Whether all the work was in the default stream, and ran one operation at a time.
+bool trace_is_one_stream(const Trace *trace);
+
 // Whether the host, without ever waiting, was still issuing work when the device had all but
 // finished. The device then had too little queued to overlap anything.
 bool trace_host_fell_behind(const Trace *trace);

@@ -10,8 +10,8 @@
 
 enum { TESTS = 3 };
 
-// A letter a test: pass, fail, fault (x), unsupported, no device, control failed, not run, or
-// (z) failed in a way that noise could explain.
+// A letter a test: pass, fail, fault (x), unsupported, no device, control failed, not run,
+// (z) failed in a way that noise could explain, or (s) passed using streams.
 static const struct {
     const char *sim, *gpu;
     Status status;
@@ -43,10 +43,10 @@ static const struct {
 };
 
 static Trial trial_of(const char *letters) {
-    static const char LETTERS[] = "-pfxuncz";
+    static const char LETTERS[] = "-pfxunczs";
     static const Ruling RULINGS[] = {RULING_NOT_RUN, RULING_PASS,        RULING_FAIL,
                                      RULING_FAULT,   RULING_UNSUPPORTED, RULING_NO_DEVICE,
-                                     RULING_FAIL,    RULING_FAIL};
+                                     RULING_FAIL,    RULING_FAIL,        RULING_PASS};
     static const char *const NAMES[TESTS] = {"result", "measure", "count"};
     Trial trial = {0};
     for (size_t i = 0; letters[i]; i++)
@@ -54,9 +54,10 @@ static Trial trial_of(const char *letters) {
             (TestRun){.name = NAMES[i],
                       .kind = (TestKind)i,
                       .ruling = RULINGS[strchr(LETTERS, letters[i]) - LETTERS],
-                      .result = json_pack("{ss so* so*}", "summary", "it did not hold",
+                      .result = json_pack("{ss so* so* so*}", "summary", "it did not hold",
                                           "control_failed", letters[i] == 'c' ? json_true() : NULL,
-                                          "noisy", letters[i] == 'z' ? json_true() : NULL)};
+                                          "noisy", letters[i] == 'z' ? json_true() : NULL,
+                                          "streams", letters[i] == 's' ? json_true() : NULL)};
     return trial;
 }
 
@@ -78,10 +79,22 @@ START_TEST(follows_the_rules) {
 }
 END_TEST
 
+// A test that did not pass may have stopped before it reached its streams.
+START_TEST(only_a_pass_in_one_stream_does_without_work_queues) {
+    for (const char *const *letters = LIST("ppp", "spp", "pps", "pzp", "pu-"); *letters;
+         letters++) {
+        Trial trial = trial_of(*letters);
+        ck_assert_int_eq(trial_kept_to_one_stream(&trial), strcmp(*letters, "ppp") == 0);
+        trial_free(&trial);
+    }
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *const suite = suite_create("score");
     TCase *const tcase = tcase_create("rules");
     tcase_add_loop_test(tcase, follows_the_rules, 0, COUNT_OF(CASES));
+    tcase_add_test(tcase, only_a_pass_in_one_stream_does_without_work_queues);
     suite_add_tcase(suite, tcase);
     return suite;
 }

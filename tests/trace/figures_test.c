@@ -72,6 +72,18 @@ START_TEST(a_host_falls_behind_only_if_it_never_waits) {
     trace_free(&trace);
 }
 
+START_TEST(a_second_stream_or_a_graphs_branch_is_not_one_stream) {
+    Trace trace = sample_empty();
+    for (int64_t i = 0; i < 3; i++) sample_op(&trace, OP_KERNEL, "k", 0, 100 * i, 100 * i + 100);
+    ck_assert(trace_is_one_stream(&trace));
+    trace.ops[0].stream = 1;
+    ck_assert(!trace_is_one_stream(&trace));
+    trace.ops[0].stream = 0;
+    trace.ops[2].start_ns--;
+    ck_assert(!trace_is_one_stream(&trace));
+    trace_free(&trace);
+}
+
 Suite *test_suite(void) {
     Suite *const suite = suite_create("figures");
     TCase *const tests = tcase_create("figures");
@@ -81,6 +93,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_block_shorter_than_a_tick_still_counts);
     tcase_add_test(tests, a_finding_is_kept_once_whichever_side_comes_first);
     tcase_add_test(tests, a_host_falls_behind_only_if_it_never_waits);
+    tcase_add_test(tests, a_second_stream_or_a_graphs_branch_is_not_one_stream);
     suite_add_tcase(suite, tests);
     return suite;
 }
