@@ -18,15 +18,14 @@ echo
 
 type -P compute-sanitizer >/dev/null || { echo 'Skipped the verdict: no compute-sanitizer.' && exit; }
 cp -r solutions "$work/answers"
-answer=$work/answers/01-first-kernel/vector-add/vector_add.cu
 
 by_grader() {
-    make grade EX=vector-add DEVICE=gpu FROM="$work/answers" WORK="$work"
+    make grade EX="$name" DEVICE=gpu FROM="$work/answers" WORK="$work"
 }
 
 # One file and one nvcc, as a student would have it.
 by_hand() {
-    cat "$answer" bench/vector_add_main.cu >"$work/whole.cu"
+    cat "$answer" "bench/${name//-/_}_main.cu" >"$work/whole.cu"
     "${nvcc[@]}" -lineinfo "$work/whole.cu" -o "$work/whole"
     "$work/whole"
     for tool in memcheck racecheck initcheck synccheck; do
@@ -43,10 +42,14 @@ after_a_save() {
     echo $((($(date +%s%N) - start) / 1000000))
 }
 
-after_a_save by_grader >/dev/null # builds the suite, which a student does once
-printf 'verdict_ms\tnvcc_run_and_sanitizers_ms\ttimes_faster\n'
-for _ in 1 2; do
-    ours=$(after_a_save by_grader)
-    theirs=$(after_a_save by_hand)
-    awk -v a="$ours" -v b="$theirs" 'BEGIN { printf "%d\t%d\t%.2f\n", a, b, b / a }'
+printf 'exercise\tverdict_ms\tnvcc_run_and_sanitizers_ms\ttimes_faster\n'
+# An answer with streams is the slower kind, since the card is opened with more work queues.
+for name in vector-add two-streams; do
+    answer=$(echo "$work"/answers/*/$name/*.cu)
+    after_a_save by_grader >/dev/null # builds the suite, which a student does once
+    for _ in 1 2; do
+        ours=$(after_a_save by_grader)
+        theirs=$(after_a_save by_hand)
+        awk -v name=$name -v a="$ours" -v b="$theirs" 'BEGIN { printf "%s\t%d\t%d\t%.2f\n", name, a, b, b / a }'
+    done
 done
