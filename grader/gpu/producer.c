@@ -34,10 +34,10 @@ static struct {
 
 // Lazy loading makes a kernel's first launch wait, and streams that share a work queue wait for
 // each other. Either would hide overlap that a right answer has. But each queue slows the opening
-// and closing of the card, so work in one stream does without the extra ones.
+// and closing of the card, so work in few streams does without the extra ones.
 static void fix_environment(void) {
     setenv("CUDA_MODULE_LOADING", "EAGER", true);
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", getenv("WARPSCHOOL_ONE_STREAM") ? "8" : "32", true);
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", getenv("WARPSCHOOL_FEW_STREAMS") ? "8" : "32", true);
     unsetenv("CUDA_LAUNCH_BLOCKING");
 }
 

@@ -132,7 +132,10 @@ static json_t *run_from(const Test *test) {
 static const Test *report(const Test *test, json_t *result) {
     static int failures;
     const json_int_t ruling = json_integer_value(json_object_get(result, "ruling"));
-    if (json_object_get(result, "noisy") && ++failures < attempts) return test;
+    if (json_object_get(result, "noisy") && ++failures < attempts) {
+        unsetenv("WARPSCHOOL_FEW_STREAMS"); // a shared work queue may be what hid the overlap
+        return test;
+    }
     failures = 0;
     json_object_set_new(result, "test", json_string(test->name));
     send(json_incref(result));

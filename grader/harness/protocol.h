@@ -8,7 +8,7 @@
 //
 //     {"test", "ruling", "context", "summary", "advice", "symbol", "noisy", "control_failed",
 //      "checks": [{"name", "holds", "measured", "relation", "expected", "unit"}],
-//      "streams", "output", "picture", "trace"}
+//      "many_streams", "output", "picture", "trace"}
 //
 // The student's code has no descriptor for this stream, and a line without the token is ignored.
 #ifndef HARNESS_PROTOCOL_H

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { FEW_STREAMS = 4 }; // half of the work queues that the driver opens unasked
+
 const Trace *shown_trace;
 
 bool errors_allowed;
@@ -51,7 +53,7 @@ static const Trace *collect(void) {
     if (!setting.cuda) return trace;
     setting.producer->end(trace);
     shown_trace = trace;
-    if (!trace_is_one_stream(trace)) result_mark("streams");
+    if (trace_stream_count(trace) > FEW_STREAMS) result_mark("many_streams");
     fail_on_findings(trace);
     if (!errors_allowed) fail_on_failed_calls(trace);
     return trace;

@@ -230,7 +230,7 @@ static Trial run_trial(const Case *c, const Trial *sim) {
                                            .cuda = c->verdict->exercise->cuda || c->given[side],
                                            .on_gpu = side == GPU,
                                            .retry = sim && !trial_find(sim, RULING_FAIL),
-                                           .one_stream = sim && trial_kept_to_one_stream(sim),
+                                           .few_streams = sim && trial_used_few_streams(sim),
                                            .seed = c->verdict->seed});
 }
 

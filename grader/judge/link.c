@@ -177,8 +177,8 @@ char **producer_environment(const Device *device, uint32_t seed) {
     char *const limits = json_dumps(json, JSON_COMPACT), **env = NULL;
     char *const which = xformat("WARPSCHOOL_DEVICE=%s", limits);
     char *const seeded = xformat("WARPSCHOOL_SEED=%" PRIu32, seed);
-    list_extend(
-        &env, LIST(which, seeded, "WARPSCHOOL_TRACE", "WARPSCHOOL_PROBE", "WARPSCHOOL_ONE_STREAM"));
+    list_extend(&env, LIST(which, seeded, "WARPSCHOOL_TRACE", "WARPSCHOOL_PROBE",
+                           "WARPSCHOOL_FEW_STREAMS"));
     json_decref(json);
     free(limits);
     free(which);

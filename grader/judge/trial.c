@@ -71,7 +71,7 @@ static Outcome start_runner(const Judge *judge, TrialPlan plan) {
     char **env = producer_environment(&judge->settings.device, plan.seed);
     list_extend(&env, LIST("CUDA_LAUNCH_BLOCKING", "CUDA_DEVICE_MAX_CONNECTIONS=32",
                            "CUDA_MODULE_LOADING=EAGER",
-                           plan.one_stream ? "WARPSCHOOL_ONE_STREAM=1" : NULL));
+                           plan.few_streams ? "WARPSCHOOL_FEW_STREAMS=1" : NULL));
     const Outcome outcome = toolchain_run(
         judge->toolchain,
         (Command){.argv =
@@ -121,10 +121,10 @@ const TestRun *trial_find(const Trial *trial, Ruling ruling) {
     return NULL;
 }
 
-bool trial_kept_to_one_stream(const Trial *trial) {
+bool trial_used_few_streams(const Trial *trial) {
     for (const TestRun *test = trial->tests; test < trial->tests + trial->count; test++)
         if (test->kind != TEST_EXTRA &&
-            (test->ruling != RULING_PASS || json_object_get(test->result, "streams")))
+            (test->ruling != RULING_PASS || json_object_get(test->result, "many_streams")))
             return false;
     return true;
 }

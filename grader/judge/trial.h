@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     const char *suite, *answer, *given; // products; `given` may be NULL
     bool cuda, on_gpu;
-    bool retry;      // run a test again if noise could explain its failure
-    bool one_stream; // no test needs more work queues than the driver opens unasked
+    bool retry;       // run a test again if noise could explain its failure
+    bool few_streams; // start with only the work queues that the driver opens unasked
     uint32_t seed;
 } TrialPlan;
 
@@ -33,7 +33,7 @@ void trial_free(Trial *trial);
 // The first test with this ruling, or NULL.
 const TestRun *trial_find(const Trial *trial, Ruling ruling);
 
-// Whether every test that earns points passed, and kept to the default stream.
-bool trial_kept_to_one_stream(const Trial *trial);
+// Whether every test that earns points passed, and used few streams.
+bool trial_used_few_streams(const Trial *trial);
 
 #endif

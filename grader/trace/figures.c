@@ -51,10 +51,10 @@ int64_t trace_span_ns(const Trace *trace) {
     return trace->op_count ? last - first : 0;
 }
 
-bool trace_is_one_stream(const Trace *trace) {
-    for (const Op *op = trace->ops; op < trace->ops + trace->op_count; op++)
-        if (op->stream != 0 || (op > trace->ops && op->start_ns < op[-1].end_ns)) return false;
-    return true;
+int trace_stream_count(const Trace *trace) {
+    int count = 0;
+    for (size_t i = 0; i < trace->op_count; i++) count = MAX(count, trace->ops[i].stream);
+    return count;
 }
 
 bool trace_host_fell_behind(const Trace *trace) {

@@ -10,10 +10,8 @@ size_t trace_count_calls(const Trace *trace, const char *name);
 const Op *trace_nth_op(const Trace *trace, OpKind kind, size_t n); // NULL if there are fewer
 const Op *trace_main_kernel(const Trace *trace); // the one with the most threads; NULL if none
 uint64_t trace_bytes_copied(const Trace *trace, CopyDirection direction);
-int64_t trace_span_ns(const Trace *trace); // first op's start to last op's end
-
-// Whether all the work was in the default stream, and ran one operation at a time.
-bool trace_is_one_stream(const Trace *trace);
+int trace_stream_count(const Trace *trace); // those with work, the default stream left out
+int64_t trace_span_ns(const Trace *trace);  // first op's start to last op's end
 
 // Whether the host, without ever waiting, was still issuing work when the device had all but
 // finished. The device then had too little queued to overlap anything.

@@ -7,7 +7,7 @@
 //   WARPSCHOOL_TRACE   a path. The whole program is recorded, and the trace is written there as
 //                      JSON when the program exits, crashes or is stopped by SIGTERM
 //   WARPSCHOOL_PROBE   with WARPSCHOOL_TRACE on a GPU: "blocks" or "held"
-//   WARPSCHOOL_ONE_STREAM  on a GPU: set if the work is known to keep to the default stream
+//   WARPSCHOOL_FEW_STREAMS  on a GPU: set if the work is known to use few streams
 #ifndef TRACE_PRODUCER_H
 #define TRACE_PRODUCER_H
 

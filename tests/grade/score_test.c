@@ -11,7 +11,7 @@
 enum { TESTS = 3 };
 
 // A letter a test: pass, fail, fault (x), unsupported, no device, control failed, not run,
-// (z) failed in a way that noise could explain, or (s) passed using streams.
+// (z) failed in a way that noise could explain, or (s) passed using many streams.
 static const struct {
     const char *sim, *gpu;
     Status status;
@@ -57,7 +57,7 @@ static Trial trial_of(const char *letters) {
                       .result = json_pack("{ss so* so* so*}", "summary", "it did not hold",
                                           "control_failed", letters[i] == 'c' ? json_true() : NULL,
                                           "noisy", letters[i] == 'z' ? json_true() : NULL,
-                                          "streams", letters[i] == 's' ? json_true() : NULL)};
+                                          "many_streams", letters[i] == 's' ? json_true() : NULL)};
     return trial;
 }
 
@@ -80,11 +80,11 @@ START_TEST(follows_the_rules) {
 END_TEST
 
 // A test that did not pass may have stopped before it reached its streams.
-START_TEST(only_a_pass_in_one_stream_does_without_work_queues) {
+START_TEST(only_a_pass_with_few_streams_starts_with_few_queues) {
     for (const char *const *letters = LIST("ppp", "spp", "pps", "pzp", "pu-"); *letters;
          letters++) {
         Trial trial = trial_of(*letters);
-        ck_assert_int_eq(trial_kept_to_one_stream(&trial), strcmp(*letters, "ppp") == 0);
+        ck_assert_int_eq(trial_used_few_streams(&trial), strcmp(*letters, "ppp") == 0);
         trial_free(&trial);
     }
 }
@@ -94,7 +94,7 @@ Suite *test_suite(void) {
     Suite *const suite = suite_create("score");
     TCase *const tcase = tcase_create("rules");
     tcase_add_loop_test(tcase, follows_the_rules, 0, COUNT_OF(CASES));
-    tcase_add_test(tcase, only_a_pass_in_one_stream_does_without_work_queues);
+    tcase_add_test(tcase, only_a_pass_with_few_streams_starts_with_few_queues);
     suite_add_tcase(suite, tcase);
     return suite;
 }

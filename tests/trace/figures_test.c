@@ -72,15 +72,12 @@ START_TEST(a_host_falls_behind_only_if_it_never_waits) {
     trace_free(&trace);
 }
 
-START_TEST(a_second_stream_or_a_graphs_branch_is_not_one_stream) {
+START_TEST(counts_each_stream_once_and_not_the_default) {
     Trace trace = sample_empty();
-    for (int64_t i = 0; i < 3; i++) sample_op(&trace, OP_KERNEL, "k", 0, 100 * i, 100 * i + 100);
-    ck_assert(trace_is_one_stream(&trace));
-    trace.ops[0].stream = 1;
-    ck_assert(!trace_is_one_stream(&trace));
-    trace.ops[0].stream = 0;
-    trace.ops[2].start_ns--;
-    ck_assert(!trace_is_one_stream(&trace));
+    sample_op(&trace, OP_KERNEL, "k", 0, 0, 10);
+    ck_assert_int_eq(trace_stream_count(&trace), 0);
+    for (int i = 0; i < 3; i++) sample_op(&trace, OP_KERNEL, "k", 1 + i % 2, 10, 20);
+    ck_assert_int_eq(trace_stream_count(&trace), 2);
     trace_free(&trace);
 }
 
@@ -93,7 +90,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_block_shorter_than_a_tick_still_counts);
     tcase_add_test(tests, a_finding_is_kept_once_whichever_side_comes_first);
     tcase_add_test(tests, a_host_falls_behind_only_if_it_never_waits);
-    tcase_add_test(tests, a_second_stream_or_a_graphs_branch_is_not_one_stream);
+    tcase_add_test(tests, counts_each_stream_once_and_not_the_default);
     suite_add_tcase(suite, tests);
     return suite;
 }
