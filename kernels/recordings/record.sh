@@ -3,7 +3,7 @@
 # The text comes from a plain run, since tracing slows every call. The demos listed in traces.tsv
 # run again for a trace, with the probe that the second column names.
 set -euo pipefail
-build=$(realpath "$1")
+build=$1
 read -ra names <<<"${*:2}"
 set -- "${names[@]}"
 here=kernels/recordings
@@ -12,8 +12,9 @@ field() { sed -n "s/^$1=//p" <<<"$card"; }
 [ $# -gt 0 ] || for file in kernels/*.cu; do set -- "$@" "$(basename "${file//_/-}" .cu)"; done
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-nvcc=("$build/bin/nvcc" -O2 "-arch=sm_$(field capability | tr -d .)" -cudart shared
-    -Xfatbin -compress=false -Xcompiler "-g1,-fno-optimize-sibling-calls,-fdebug-prefix-map=$PWD=.")
+# nvcc splits its options at spaces and commas, so this folder goes by a name that has none.
+nvcc=(env PWD=/proc/self/cwd "$build/bin/nvcc" -O2 "-arch=sm_$(field capability | tr -d .)" -cudart shared
+    -Xfatbin -compress=false -Xcompiler "-g1,-fno-optimize-sibling-calls,-fdebug-prefix-map=/proc/self/cwd=.")
 
 printf '%s\n' "${@//-/_}" |
     xargs -P "$(nproc)" -I@ "${nvcc[@]}" kernels/@.cu -o "$work/@"
