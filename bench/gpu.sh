@@ -43,7 +43,6 @@ after_a_save() {
 }
 
 printf 'exercise\tverdict_ms\tnvcc_run_and_sanitizers_ms\ttimes_faster\n'
-# An answer with streams is the slower kind, since the card is opened with more work queues.
 for name in vector-add two-streams; do
     answer=$(echo "$work"/answers/*/$name/*.cu)
     after_a_save by_grader >/dev/null # builds the suite, which a student does once
